@@ -31,6 +31,7 @@ type Worker struct {
 	Executor
 	Place      shuffle.Place
 	Slots      int
+	Backlog    int // As in scheduler.Join.
 	Memory     int64
 	Host, Rack string
 	Heard      func() bool // Reports whether it has shown signs of life since the last call.
@@ -94,7 +95,7 @@ func (d *Driver) Join(w *Worker) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.workers[w.id] = w
-	d.step(scheduler.Join{Worker: w.id, Name: w.Place.Name, Slots: w.Slots, Places: [3]string{w.Place.Token, w.Host, w.Rack}})
+	d.step(scheduler.Join{Worker: w.id, Name: w.Place.Name, Slots: w.Slots, Backlog: w.Backlog, Places: [3]string{w.Place.Token, w.Host, w.Rack}})
 }
 
 // Close cancels the jobs and closes the workers.

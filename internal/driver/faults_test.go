@@ -248,3 +248,26 @@ func TestFaultThereAreAThousandByAThousandPartitions(t *testing.T) {
 	r.maps, r.reducers, r.numbers, r.memory = 1000, 1000, 20, 1<<20
 	r.succeeds(1)
 }
+
+func TestTasksThatWaitBehindASlowOneGoElsewhere(t *testing.T) {
+	r := newRig(t)
+	r.maps, r.numbers = 600, 1
+	var started, running, most atomic.Int64
+	allStarted := make(chan struct{})
+	r.mapper = func(t *executor.Task) int {
+		defer running.Add(-1)
+		if n := running.Add(1); n > 2 {
+			most.Store(n)
+		}
+		if started.Add(1) == int64(r.maps) {
+			close(allStarted)
+		}
+		if t.Partition == 300 {
+			<-allStarted
+		}
+		return 0
+	}
+	r.succeeds(2)
+	require.Zero(t, most.Load(), "no more tasks run at once than there are slots")
+	require.Empty(t, seen[scheduler.Retry](r))
+}

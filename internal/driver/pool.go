@@ -91,7 +91,8 @@ func (d *Driver) open(ctx context.Context, client executor.Client, source Source
 	}
 	place := r.Place(source.Name)
 	place.Address = cmp.Or(at.ForPeers, at.Address)
-	return &member{at, r, &Worker{Executor: r, Slots: r.Slots, Memory: r.Memory, Host: r.Host, Rack: r.Rack, Heard: r.Heard, Place: place}}, nil
+	return &member{at, r, &Worker{Executor: r, Slots: r.Slots, Backlog: executor.Backlog * r.Slots, Memory: r.Memory,
+		Host: r.Host, Rack: r.Rack, Heard: r.Heard, Place: place}}, nil
 }
 
 // keep waits for a worker to be lost, and then tries to get it back, over and over.

@@ -85,7 +85,7 @@ type Release struct {
 	Through int64 // The last attempt that it covers.
 }
 
-// An Executor runs tasks within a budget. Its driver sends it no more at once than it has slots.
+// An Executor runs tasks within a budget. It is given no more at once than it has slots.
 type Executor struct {
 	Budget *memory.Budget
 	Store  *shuffle.Store

@@ -79,7 +79,7 @@ func (s Server) Serve(ctx context.Context, listener net.Listener) {
 
 func (s Server) session(peer *cluster.Peer) {
 	driver := remoteDriver{&task.Remote{Driver: peer, Direct: s.Direct}}
-	var opened atomic.Pointer[Executor]
+	var opened atomic.Pointer[gate]
 	ungovern := func() {}
 	handlers := cluster.Handlers{}
 	shuffle.Serve(handlers)
@@ -88,7 +88,7 @@ func (s Server) session(peer *cluster.Peer) {
 		if err != nil {
 			return Welcome{}, err
 		}
-		if !opened.CompareAndSwap(nil, e) {
+		if !opened.CompareAndSwap(nil, &gate{e, make(chan struct{}, welcome.Slots)}) {
 			e.Close()
 			return Welcome{}, errOutOfTurn
 		}

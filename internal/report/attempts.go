@@ -5,6 +5,7 @@ import (
 	"github.com/kindling/kindling/internal/executor"
 	"github.com/kindling/kindling/internal/scheduler"
 	"github.com/kindling/kindling/internal/shuffle"
+	"github.com/kindling/kindling/internal/task"
 )
 
 // An attempt holds a slot. Its state is Running, unless it has been killed and has not returned yet.
@@ -12,6 +13,7 @@ type attempt struct {
 	Span
 	stage  *stage
 	worker *worker
+	near   *int // The count of its stage's Locality that it is in.
 }
 
 func (a attempt) until(now Millis) Span {
@@ -25,17 +27,27 @@ func (r *Recorder) launch(c scheduler.Launch, of *driver.Stage) {
 		Executor: w.ID, Slot: w.takeSlot(), Task: c.Task + 1, Count: 1, Start: r.now(), State: Running,
 		Speculative: c.Speculative, Retry: s.tried[c.Task] && !c.Speculative,
 	}}
-	r.attempts[c.Attempt], s.tried[c.Task] = a, true
-	if s.Running++; a.Speculative {
-		s.Speculative++
-	} else if a.Retry {
-		s.Retries++
-	}
 	var wishes []string
 	if of.Prefer != nil {
 		wishes = of.Prefer(c.Task)
 	}
-	*r.nearness(&s.Locality, w, wishes)++
+	a.near = r.nearness(&s.Locality, w, wishes)
+	r.attempts[c.Attempt] = a
+	a.count(+1)
+}
+
+// count adds an attempt to its stage's counts, or takes back one that has never started.
+func (a attempt) count(n int) {
+	s := a.stage
+	s.Running, *a.near = s.Running+n, *a.near+n
+	switch {
+	case a.Speculative:
+		s.Speculative += n
+	case a.Retry:
+		s.Retries += n
+	default:
+		s.tried[a.Task-1] = n > 0
+	}
 }
 
 func (r *Recorder) kill(id scheduler.AttemptID) {
@@ -48,6 +60,12 @@ func (r *Recorder) kill(id scheduler.AttemptID) {
 func (r *Recorder) returned(id scheduler.AttemptID, outcome *executor.Outcome) {
 	a, known := r.release(id)
 	if !known {
+		return
+	}
+	if outcome.Err != nil && outcome.Err.Class == task.Declined {
+		if a.State != Killed {
+			a.count(-1)
+		}
 		return
 	}
 	a.worker.learn(outcome.Usage)

@@ -19,7 +19,7 @@ func (s *Scheduler) enqueue(t *taskState) {
 }
 
 func (s *Scheduler) markIdle(w *worker) {
-	if !w.idle && !w.dead && len(w.running) < w.Slots {
+	if !w.idle && !w.dead && s.hasRoom(w) {
 		w.idle, s.idle = true, append(s.idle, w)
 	}
 }
@@ -43,7 +43,7 @@ func (st *stage) hasQueued() bool { return st.queue.waiting > 0 || len(st.queue.
 
 // choose takes a task for a worker from the stage that has the fewest running, so that stages and jobs share the slots.
 func (s *Scheduler) choose(w *worker) *taskState {
-	if !s.canUse(w) {
+	if !s.canUse(w) || !s.hasRoom(w) {
 		return nil
 	}
 	slices.SortStableFunc(s.runnable, func(a, b *stage) int { return a.running - b.running })

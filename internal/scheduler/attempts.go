@@ -105,6 +105,7 @@ func (e Failed) applyTo(s *Scheduler) {
 	case task.Rerun:
 		s.emit(Retry{a.run(), e.Err})
 		s.fetchFailed(a, e.Err)
+	case task.Declined: // Nothing has gone wrong.
 	}
 	s.enqueue(t)
 }

@@ -39,7 +39,7 @@ func (j *judge) event(event Event) {
 	case Submit:
 		j.jobs[e.Job] = e.Stage
 	case Join:
-		j.free[e.Worker] = e.Slots
+		j.free[e.Worker] = e.Slots + e.Backlog
 	case Drain:
 		j.draining = append(j.draining, e.Worker)
 	case Succeeded:

@@ -53,6 +53,8 @@ type Join struct {
 	Name   string
 	Slots  int
 	Places [3]string // Its process, host and rack. An empty one is left out.
+
+	Backlog int // How many attempts may wait there for a slot.
 }
 
 // Heartbeat says that a worker is alive.

@@ -5,6 +5,7 @@
 //
 //	stages.go    which stages are needed, and which of those can run
 //	assign.go    which task a free slot gets
+//	backlog.go   when tasks are sent before a slot is free
 //	attempts.go  what a success or a failure leads to
 //	workers.go   heartbeats, lost workers, bad workers
 //	drain.go     workers that ask to leave

@@ -24,7 +24,7 @@ func newScript(t *testing.T, workers int, stages ...Define) *script {
 	sc := &script{T: t, s: New(DefaultPolicy(8 * time.Second))}
 	for id := range WorkerID(workers) {
 		sc.workers = append(sc.workers, id+1)
-		sc.on(Join{id + 1, fmt.Sprint("w", id+1), 1, [3]string{fmt.Sprint("p", id+1), fmt.Sprint("h", id/2), fmt.Sprint("r", id/3)}}, "")
+		sc.on(Join{id + 1, fmt.Sprint("w", id+1), 1, [3]string{fmt.Sprint("p", id+1), fmt.Sprint("h", id/2), fmt.Sprint("r", id/3)}, 0}, "")
 	}
 	for _, stage := range stages {
 		sc.on(stage, "")

@@ -21,6 +21,7 @@ type world struct {
 	running   map[AttemptID]*execution
 	events    int
 
+	quick    StageID          // It has many tasks, most of which take no time.
 	flaky    map[StageID]bool // Its tasks give another output each time.
 	poisoned StageID          // Its first task always panics.
 	hopeless bool             // Something has been arranged that may fail a job.
@@ -50,6 +51,7 @@ func newWorld(seed uint64) *world {
 		w.join()
 	}
 	stages := 1 + w.IntN(5)
+	w.quick = StageID(w.IntN(100))
 	for id := range StageID(stages) {
 		w.define(id+1, true)
 	}
@@ -105,11 +107,14 @@ func (w *world) tick() {
 func (w *world) join() {
 	m := &machine{id: WorkerID(len(w.machines)), heard: w.now, outputs: map[AttemptID]bool{}}
 	w.machines = append(w.machines, m)
-	w.send(Join{m.id, "worker", 1 + w.IntN(3), [3]string{fmt.Sprint("p", m.id), fmt.Sprint("h", m.id/2), ""}})
+	w.send(Join{m.id, "worker", 1 + w.IntN(3), [3]string{fmt.Sprint("p", m.id), fmt.Sprint("h", m.id/2), ""}, w.IntN(4)})
 }
 
 func (w *world) define(id StageID, shuffle bool) {
 	e := Define{Stage: id, Name: "stage", Tasks: 1 + w.IntN(6), Shuffle: shuffle}
+	if id == w.quick {
+		e.Tasks += 2 * longStage
+	}
 	for parent := StageID(1); parent < id; parent++ {
 		if w.judge.stages[parent].Shuffle && w.scheduler.Knows(parent) && w.IntN(2) == 0 {
 			e.Parents = append(e.Parents, parent)
@@ -186,6 +191,13 @@ func (w *world) launch(run Run) {
 	x := &execution{Run: run, inputs: w.judge.inputs(run.Stage)}
 	w.running[run.Attempt] = x
 	took := 10*time.Millisecond + w.upTo(600*time.Millisecond)
+	if run.Stage == w.quick && w.IntN(100) > 0 {
+		took /= 500
+	}
+	if w.judge.free[run.Worker] < w.scheduler.workers[run.Worker].Backlog && w.IntN(4) == 0 {
+		w.after(20*time.Millisecond, func() { w.report(x, Failed{x.Attempt, declined}) })
+		return
+	}
 	if w.machines[run.Worker].slow {
 		took *= 20
 	}
@@ -219,6 +231,9 @@ func (w *world) report(x *execution, event Event) {
 	}
 	x.over = true
 	delay := w.upTo(20 * time.Millisecond)
+	if x.Stage == w.quick {
+		delay /= 20
+	}
 	if w.machines[x.Worker].down {
 		delay += 2*simTimeout + w.upTo(time.Minute)
 	}

@@ -7,9 +7,10 @@ type Class uint8
 
 // The classes of failure.
 const (
-	Stop  Class = iota // The input or the job is at fault, and would be again.
-	Retry              // Another attempt may succeed: a panic, a full disk.
-	Rerun              // A map output could not be fetched. The task that made it must run again.
+	Stop     Class = iota // The input or the job is at fault, and would be again.
+	Retry                 // Another attempt may succeed: a panic, a full disk.
+	Rerun                 // A map output could not be fetched. The task that made it must run again.
+	Declined              // It was sent ahead of time, and has not started. Any worker may have it.
 )
 
 // An Error is a task's failure, as plain data that can be sent to the driver.

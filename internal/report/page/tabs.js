@@ -141,7 +141,8 @@ function latestStages() {
 }
 
 function executorsTab() {
-  const slots = (e) => gauge(meter(e.slots, [e.busy, "running"]), `${e.busy} / ${e.slots}`);
+  const busy = (e) => Math.min(e.busy, e.slots); // Any more are waiting for a slot.
+  const slots = (e) => gauge(meter(e.slots, [busy(e), "running"]), `${busy(e)} / ${e.slots}`);
   const memory = (e) => gauge(meter(e.memory, [e.stored, "done"]), `${bytes(e.stored)} / ${bytes(e.memory)}`);
   const columns = [
     ["Executor", (e) => [html("b", {}, e.name), site(e.host + (e.rack ? `, ${e.rack}` : "")), e.trouble ? div("trouble", e.trouble) : returned(e) && div("hint", "came back, empty")], "wide"],
