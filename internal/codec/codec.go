@@ -47,17 +47,25 @@ func (c Codec[T]) Encode(e *Encoder, v *T) { c.plan.encode(e, unsafe.Pointer(v))
 // Decode reads *v from d.
 func (c Codec[T]) Decode(d *Decoder, v *T) { c.plan.decode(d, unsafe.Pointer(v)) }
 
-// EncodeAll appends a batch of values, after its length.
+// Raw returns the encodings of a batch's values, one after another, if those are the batch's own memory.
+func (c Codec[T]) Raw(batch []T) (encoded []byte, ok bool) {
+	if !c.plan.raw {
+		return nil, false
+	}
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(batch))), len(batch)*int(c.plan.size)), true
+}
+
+// EncodeAll appends a batch of values: its length, and then a column for each field.
 func (c Codec[T]) EncodeAll(e *Encoder, batch []T) {
 	e.Uvarint(uint64(len(batch)))
-	c.plan.encodeRun(e, unsafe.Pointer(unsafe.SliceData(batch)), len(batch))
+	c.plan.encodeColumn(e, columnOf(batch))
 }
 
 // DecodeAll reads one batch, reusing the memory of batch.
 func (c Codec[T]) DecodeAll(d *Decoder, batch []T) []T {
 	n := d.count(d.Uvarint(), c.plan)
 	batch = slices.Grow(batch[:0], n)[:n]
-	c.plan.decodeRun(d, unsafe.Pointer(unsafe.SliceData(batch)), n)
+	c.plan.decodeColumn(d, columnOf(batch))
 	return batch
 }
 

@@ -31,6 +31,7 @@ func boolPlan(p *plan) {
 }
 
 func stringPlan(p *plan) {
+	p.unit = 1
 	p.encode = func(e *Encoder, at unsafe.Pointer) {
 		s := *(*string)(at)
 		e.Bytes = append(binary.AppendUvarint(e.Bytes, uint64(len(s))), s...)
@@ -46,10 +47,7 @@ func arrayPlan(p, element *plan, n int) {
 }
 
 func (b *planner) structPlan(p *plan, t reflect.Type) {
-	type part struct {
-		*plan
-		offset uintptr
-	}
+
 	var parts []part
 	var rawBytes uintptr
 	flat := len(fields(t)) == t.NumField()
@@ -64,7 +62,7 @@ func (b *planner) structPlan(p *plan, t reflect.Type) {
 		rawPlan(p)
 		return
 	}
-	p.flat = flat
+	p.flat, p.parts = flat, parts
 	p.encode = func(e *Encoder, at unsafe.Pointer) {
 		for _, f := range parts {
 			f.encode(e, unsafe.Add(at, f.offset))
@@ -109,6 +107,9 @@ type header struct {
 }
 
 func slicePlan(p, element *plan, t reflect.Type) {
+	if p.isSlice = true; element.raw {
+		p.unit = int(element.size)
+	}
 	p.encode = func(e *Encoder, at unsafe.Pointer) {
 		s := (*header)(at)
 		if s.data == nil {

@@ -17,6 +17,17 @@ type plan struct {
 	refusal error // Why it is not plain data. Set on the plans that planFor returns.
 	encode  func(e *Encoder, at unsafe.Pointer)
 	decode  func(d *Decoder, at unsafe.Pointer)
+
+	// What a batch's columns need to know.
+	parts   []part // Of a struct that is not raw.
+	unit    int    // Of a string, or a slice of raw elements: the size of an element.
+	isSlice bool
+}
+
+// A part is a field of a struct.
+type part struct {
+	*plan
+	offset uintptr
 }
 
 func (p *plan) encodeRun(e *Encoder, at unsafe.Pointer, n int) {

@@ -6,10 +6,9 @@ import "encoding/binary"
 //
 //	uvarint(key length) uvarint(value length) key value
 func AppendRecord(dst, key, value []byte) []byte {
-	if n := len(dst); len(key) == 8 && len(value) == 8 && cap(dst)-n >= 18 { // Two numbers need no call to copy them.
-		record := (*[18]byte)(dst[n : n+18])
-		record[0], record[1], *(*[8]byte)(record[2:]), *(*[8]byte)(record[10:]) = 8, 8, [8]byte(key), [8]byte(value)
-		return dst[:n+18]
+	if end := len(dst) + len(Numbers{}); len(key) == 8 && len(value) == 8 && end <= cap(dst) {
+		(*Numbers)(dst[len(dst):end]).Set((*[8]byte)(key), (*[8]byte)(value))
+		return dst[:end]
 	}
 	if len(key)|len(value) < 0x80 {
 		dst = append(dst, byte(len(key)), byte(len(value)))
@@ -43,6 +42,18 @@ func EachRecord(block []byte, each func(key, value []byte) error) (err error) {
 		err = each(key, value)
 	}
 	return err
+}
+
+// DecodeRecords fills keys and values from the first records of a block. It returns how many those are, and the rest of
+// the block. The keys point into it.
+func (c Codec[T]) DecodeRecords(d *Decoder, block []byte, keys []string, values []T) (n int, rest []byte) {
+	for n, block = c.cutNumbers(block, keys, values); n < len(keys) && len(block) > 0; n++ {
+		var key []byte
+		key, d.Bytes, block = CutRecord(block)
+		keys[n] = View(key)
+		c.Decode(d, &values[n])
+	}
+	return n, block
 }
 
 // A Cursor steps through records.

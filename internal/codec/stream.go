@@ -3,6 +3,7 @@ package codec
 import (
 	"encoding/binary"
 	"reflect"
+	"strings"
 	"unsafe"
 )
 
@@ -60,8 +61,10 @@ type Decoder struct {
 	Extension Extension
 	Borrow    bool // Byte slices point into Bytes.
 
-	depth int
-	slab  []byte // Unused memory, from which small strings and slices are cut.
+	depth   int
+	slabbed int    // The size that the last slab had.
+	slab    []byte // Unused memory, from which small strings and slices are cut.
+	spans   []int  // The lengths in a column.
 }
 
 // Fail records an error, unless there is one already, and drops the input.
@@ -146,7 +149,8 @@ func (d *Decoder) keep(b []byte) []byte {
 		return append(make([]byte, 0, size), b...)
 	}
 	if size > len(d.slab) || d.slab == nil {
-		d.slab = make([]byte, min(max(2*cap(d.slab), 4*size, 2*len(d.Bytes)&^7, 256), slabSize))
+		d.slabbed = min(max(2*d.slabbed, 4*size, 2*len(d.Bytes)&^7, 256), slabSize)
+		d.slab = Uncleared(d.slabbed)
 	}
 	kept := d.slab[:len(b):len(b)]
 	d.slab = d.slab[size:]
@@ -159,6 +163,14 @@ func (d *Decoder) keepString(b []byte) string {
 		return ""
 	}
 	return View(d.keep(b))
+}
+
+// Uncleared returns n bytes of new memory, which may hold anything. Unlike make, it does not touch them.
+func Uncleared(n int) []byte {
+	var b strings.Builder // It is the standard library's one way to such memory.
+	b.Grow(n)
+	b.WriteByte(0) // An empty string need not point anywhere.
+	return unsafe.Slice(unsafe.StringData(b.String()), n)
 }
 
 // View returns b as a string without copying it. The string is valid only while b is unchanged.

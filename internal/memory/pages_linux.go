@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/kindling/kindling/internal/codec"
 )
 
 // preferHugePages asks Linux to back the heap with pages of 2 MiB rather than 4 KiB. A job then takes one fault where it
@@ -19,8 +21,10 @@ func preferHugePages(budget int64) {
 	if budget < 1<<30 {
 		return
 	}
-	time.AfterFunc(100*time.Millisecond, func() {
-		_ = unix.Madvise(make([]byte, min(budget/2, 2<<30)), unix.MADV_HUGEPAGE) // It is only advice.
-		runtime.GC()
-	})
+	time.AfterFunc(100*time.Millisecond, func() { adviseHugePages(int(min(budget/2, 2<<30))) })
+}
+
+func adviseHugePages(size int) {
+	_ = unix.Madvise(codec.Uncleared(size), unix.MADV_HUGEPAGE) // It is only advice.
+	runtime.GC()
 }
