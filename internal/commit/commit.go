@@ -22,6 +22,7 @@ import (
 	"syscall"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/semaphore"
 )
 
 // Marker is the empty file that says that a folder is the complete output of a job.
@@ -49,6 +50,7 @@ type Output struct {
 	lock       *flock.Flock
 	made       []string // The folders above path that did not exist, deepest first.
 	files      []File
+	syncs      syncs
 }
 
 // Begin checks that the output may be written, and makes its staging folder. The caller defers Abort.
@@ -60,7 +62,7 @@ func Begin(name string, options Options) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &Output{name: name, path: path, options: options}
+	o := &Output{name: name, path: path, options: options, syncs: syncs{room: semaphore.NewWeighted(mostSyncs)}}
 	if _, err := o.checkTarget(); err != nil {
 		return nil, err
 	}
@@ -80,9 +82,23 @@ func Begin(name string, options Options) (*Output, error) {
 // Staging returns the folder into which attempts write.
 func (o *Output) Staging() Staging { return o.staging }
 
-// Create creates a file for an attempt that cannot see the staging folder itself.
+// Create creates a file for an attempt that runs in the driver, or cannot see the staging folder itself.
+// Publish makes sure that it is on the disk.
 func (o *Output) Create(_ context.Context, file File) (io.WriteCloser, error) {
-	return o.staging.Create(file)
+	return o.staging.create(file, func(written *os.File) error {
+		o.syncs.start(file, func() error { return syncAndClose(written) })
+		return nil
+	})
+}
+
+// Adopt takes on the syncing of a file that a worker on this machine has written. The worker still has it open, so the
+// system cannot have forgotten a failure to write it.
+func (o *Output) Adopt(file File) error {
+	written, err := os.OpenFile(o.staging.path(file), os.O_WRONLY, 0)
+	if err == nil {
+		o.syncs.start(file, func() error { return syncAndClose(written) })
+	}
+	return err
 }
 
 // Commit adds the files of attempts that count.
@@ -113,6 +129,9 @@ func (o *Output) Publish(context.Context) error {
 
 // gather gives the committed files their names in one new folder, and makes sure that it is on the disk.
 func (o *Output) gather() (string, error) {
+	if err := o.syncs.wait(o.files); err != nil {
+		return "", err
+	}
 	if o.options.SingleFile {
 		if len(o.files) != 1 {
 			return "", fmt.Errorf("the job wrote %d files, not one", len(o.files))
@@ -148,6 +167,7 @@ func (o *Output) Abort() {
 	if o.lock != nil {
 		o.lock.Close()
 	}
+	_ = o.syncs.wait(nil) // Windows removes no file that is open.
 	o.staging.remove()
 	for _, dir := range o.made {
 		os.Remove(dir) // It stays if something else is in it by now.

@@ -88,3 +88,36 @@ func TestFaultTwoJobsWriteOneOutdir(t *testing.T) {
 	require.ErrorContains(t, errors.Join(errA, errB), "already exists")
 	require.Equal(t, output(map[bool]string{true: "a", false: "b"}[errA == nil]), testkit.Folder(t, out))
 }
+
+func TestFaultAFileCannotBeSynced(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "out")
+	o := stage(t, out, "a", Options{})
+	o.syncs.start(File{1, 0, "part-00000"}, func() error { return errors.New("the disk has failed") })
+	require.ErrorContains(t, o.Publish(t.Context()), "the disk has failed")
+	require.NoDirExists(t, out)
+
+	o = stage(t, out, "a", Options{})
+	o.syncs.start(File{0, 0, "part-00000"}, func() error { return errors.New("the disk has failed") })
+	require.NoError(t, o.Publish(t.Context()), "that attempt does not count")
+}
+
+func TestAWorkerNearbyLeavesSyncingToTheDriver(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "out")
+	o, err := Begin(out, Options{})
+	require.NoError(t, err)
+	defer o.Abort()
+	adopted, refused := File{1, 0, "a"}, File{2, 0, "b"}
+	for file, handOver := range map[File]func() error{
+		adopted: func() error { return o.Adopt(adopted) },
+		refused: func() error { return errors.New("no") },
+	} {
+		w, err := o.Staging().CreateNear(file, handOver)
+		require.NoError(t, err)
+		_, err = io.WriteString(w, file.Name)
+		require.NoError(t, errors.Join(err, w.Close()))
+	}
+	require.Error(t, o.Adopt(File{3, 0, "never written"}))
+	o.Commit([]File{adopted, refused})
+	require.NoError(t, o.Publish(t.Context()))
+	require.Equal(t, map[string]string{"a": "a", "b": "b", Marker: ""}, testkit.Folder(t, out))
+}

@@ -1,7 +1,6 @@
 package commit
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -41,12 +40,25 @@ func (s Staging) Writable() bool {
 }
 
 // Create creates an attempt's file. Closing it makes sure that it is on the disk.
-func (s Staging) Create(f File) (io.WriteCloser, error) {
+func (s Staging) Create(f File) (io.WriteCloser, error) { return s.create(f, syncAndClose) }
+
+// CreateNear is Create for a worker on the driver's own machine. When the file is closed, it calls handOver, which is to
+// have the driver [Output.Adopt] it. Only if that fails does the worker wait for the disk.
+func (s Staging) CreateNear(f File, handOver func() error) (io.WriteCloser, error) {
+	return s.create(f, func(file *os.File) error {
+		if handOver() != nil {
+			return syncAndClose(file)
+		}
+		return file.Close()
+	})
+}
+
+func (s Staging) create(f File, finish func(*os.File) error) (io.WriteCloser, error) {
 	file, err := os.OpenFile(s.path(f), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, cause(err)
 	}
-	return &durableFile{file: file}, nil
+	return &durableFile{file: file, finish: finish}, nil
 }
 
 // Describe names the output, for messages.
@@ -57,23 +69,6 @@ func (s Staging) Describe() string {
 	}
 	return string(s)
 }
-
-type durableFile struct {
-	file    *os.File
-	written int64
-	started int64 // The disk has been asked to write the bytes before this.
-}
-
-func (f *durableFile) Write(p []byte) (int, error) {
-	n, err := f.file.Write(p)
-	if f.written += int64(n); f.written-f.started >= 4<<20 { // So that Close has little left to wait for.
-		startWriting(f.file, f.started, f.written-f.started)
-		f.started = f.written
-	}
-	return n, cause(err)
-}
-
-func (f *durableFile) Close() error { return cause(errors.Join(f.file.Sync(), f.file.Close())) }
 
 // Sweep removes the folder if its driver is dead, and reports whether it is gone.
 func (s Staging) Sweep() bool {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"sync"
 
 	"github.com/kindling/kindling/internal/cluster"
@@ -75,7 +76,19 @@ type writeRequest struct {
 	Last   bool
 }
 
+type adoptRequest struct {
+	Output commit.Staging
+	File   commit.File
+	Host   string // A tunnel makes a worker on another machine seem near.
+}
+
+func hostname() string {
+	name, _ := os.Hostname() // If neither side knows, the loopback address decides.
+	return name
+}
+
 const (
+	adoptMethod = cluster.Method[adoptRequest, cluster.None]("adopt")
 	readMethod  = cluster.Method[readRequest, []byte]("read")
 	writeMethod = cluster.Method[writeRequest, cluster.None]("write")
 )
@@ -94,6 +107,14 @@ func (h *Host) Serve(peer *cluster.Peer, handlers cluster.Handlers) {
 			err = nil
 		}
 		return data[:n], err
+	})
+
+	adoptMethod.Handle(handlers, func(_ context.Context, r adoptRequest) (cluster.None, error) {
+		output, _ := h.outputs.Load(r.Output)
+		if folder, ok := output.(interface{ Adopt(commit.File) error }); ok && r.Host == hostname() {
+			return cluster.None{}, folder.Adopt(r.File)
+		}
+		return cluster.None{}, errors.New("the driver cannot sync that file")
 	})
 
 	var writing sync.Map // From commit.File to io.WriteCloser. Whoever takes one out closes it.

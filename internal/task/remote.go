@@ -56,10 +56,16 @@ func (remoteReader) Close() error { return nil }
 
 // Create implements Files.
 func (r *Remote) Create(ctx context.Context, staging commit.Staging, file commit.File) (io.WriteCloser, error) {
-	if staging.Writable() {
+	switch {
+	case !staging.Writable():
+		return &remoteWriter{ctx, r.Driver, writeRequest{Output: staging, File: file}}, nil
+	case !r.Driver.Nearby():
 		return staging.Create(file)
 	}
-	return &remoteWriter{ctx, r.Driver, writeRequest{Output: staging, File: file}}, nil
+	return staging.CreateNear(file, func() error {
+		_, err := adoptMethod.Call(ctx, r.Driver, adoptRequest{staging, file, hostname()})
+		return err
+	})
 }
 
 type remoteWriter struct {
