@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync/atomic"
 
 	"github.com/kindling/kindling/internal/commit"
 	"github.com/kindling/kindling/internal/split"
@@ -39,6 +40,7 @@ type Context struct {
 	failure  error
 	open     []*outputFile
 	position position
+	yielded  atomic.Int64 // When it last let other goroutines run.
 }
 
 // EngineCounter starts the name of each counter that is the engine's, not a job's.
