@@ -89,8 +89,9 @@ func nearest(centres []point, p point) (best int) {
 			distance += (p[d] - x) * (p[d] - x)
 		}
 		if distance < least {
-			best, least = i, distance
+			best = i
 		}
+		least = min(least, distance) // Inside the if, this would need a branch, which the processor often guesses wrong.
 	}
 	return best
 }
@@ -107,7 +108,7 @@ func parsePoint(dimensions int, line string) (point, error) {
 	p := make(point, 0, dimensions)
 	for word := range rdd.Words(line) {
 		x, err := strconv.ParseFloat(word, 64)
-		if err != nil {
+		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
 			return nil, fmt.Errorf("%.40q is not a number", word)
 		}
 		p = append(p, x)
