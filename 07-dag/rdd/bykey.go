@@ -118,7 +118,7 @@ func (m combineMapper[K, V, C]) Map(t *dag.Task, partition int, out *shuffle.Wri
 		return combiner.DrainIfFull(account.Resize, write)
 	}
 	in := keyed[K, V]{narrow: m.parent}
-	if err := in.each(t, partition, whileItPays(combiner, f.create, combine, write)); err != nil {
+	if err := in.each(t, partition, whileItPays(combiner, f.create, combine, write, sendTo[C](m.layout, out, write))); err != nil {
 		return err
 	}
 	return combiner.Drain(write)

@@ -1,8 +1,8 @@
 package rdd
 
 import (
-	"cmp"
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/kindling/kindling/internal/codec"
@@ -20,21 +20,20 @@ const (
 	trialGrowth  = 4
 )
 
-// whileItPays returns a function that hands pairs to combine, which adds them to the combiner, or else writes them as they are.
-func whileItPays[V, C any](combiner *table.Combiner[V, C], create func(V) C, combine func([]string, []V) error, write func(key, value []byte) error) func([]string, []V) error {
-	var value C
-	partials := codec.Must[C]()
-	if !partials.Flat() || unsafe.Sizeof(value) > 64 { // Too costly to shuffle for every pair.
+// whileItPays returns a function that hands pairs to combine, which adds them to the combiner, or else sends them as they are.
+func whileItPays[V, C any](combiner *table.Combiner[V, C], create func(V) C, combine func([]string, []V) error,
+	write func(key, value []byte) error, send func([]string, []C) error) func([]string, []V) error {
+	var partials []C
+	if !codec.Must[C]().Flat() || unsafe.Sizeof(partials[0]) > 64 { // Too costly to shuffle for every pair.
 		return combine
 	}
-	var e codec.Encoder
-	pass := func(keys []string, values []V) (err error) {
-		for i := 0; i < len(keys) && err == nil; i++ {
-			value, e.Bytes = create(values[i]), e.Bytes[:0]
-			partials.Encode(&e, &value)
-			err = write(codec.Bytes(keys[i]), e.Bytes)
+	pass := func(keys []string, values []V) error {
+		partials = slices.Grow(partials[:0], len(values))
+		created := partials[:len(values)]
+		for i, value := range values {
+			created[i] = create(value)
 		}
-		return cmp.Or(err, e.Err)
+		return send(keys, created)
 	}
 	take, passing, trial, left := combine, false, firstTrial, firstTrial
 	return func(keys []string, values []V) (err error) {

@@ -51,13 +51,8 @@ func (in keyed[K, V]) each(t *dag.Task, partition int, each func(keys []string, 
 	var d codec.Decoder
 	return in.wide.Read(t, partition, func(block []byte) (err error) {
 		for len(block) > 0 && err == nil {
-			n := 0
-			for ; n < batchSize && len(block) > 0; n++ {
-				var key []byte
-				key, d.Bytes, block = codec.CutRecord(block)
-				keys[n] = codec.View(key)
-				valueCodec.Decode(&d, &values[n])
-			}
+			var n int
+			n, block = valueCodec.DecodeRecords(&d, block, keys, values)
 			err = cmp.Or(d.Err, each(keys[:n], values[:n]))
 		}
 		return err
@@ -69,9 +64,14 @@ func (in keyed[K, V]) records(t *dag.Task, partition int, each func(key, value [
 	if in.shuffled() {
 		return in.wide.Read(t, partition, func(block []byte) error { return codec.EachRecord(block, each) })
 	}
+	return in.each(t, partition, encodeEach[V](each))
+}
+
+// encodeEach returns a function that hands the pairs of a batch to each, with their values encoded.
+func encodeEach[V any](each func(key, value []byte) error) func(keys []string, values []V) error {
 	valueCodec := codec.Must[V]()
 	var e codec.Encoder
-	return in.each(t, partition, func(keys []string, values []V) (err error) {
+	return func(keys []string, values []V) (err error) {
 		for i := 0; i < len(keys) && err == nil; i++ {
 			e.Bytes = e.Bytes[:0]
 			if valueCodec.Encode(&e, &values[i]); e.Err != nil {
@@ -80,7 +80,15 @@ func (in keyed[K, V]) records(t *dag.Task, partition int, each func(key, value [
 			err = each(codec.Bytes(keys[i]), e.Bytes)
 		}
 		return err
-	})
+	}
+}
+
+// addTo adds a partition to a sorter.
+func (in keyed[K, V]) addTo(sorter *shuffle.Sorter, t *dag.Task, partition int) error {
+	if in.shuffled() {
+		return in.wide.Read(t, partition, sorter.AddBlock)
+	}
+	return in.records(t, partition, sorter.Add)
 }
 
 // pairMapper is the map side of a shuffle that moves every pair.
@@ -94,7 +102,7 @@ func (m pairMapper[K, V]) Map(t *dag.Task, partition int, out *shuffle.Writer) e
 	if err != nil {
 		return err
 	}
-	return keyed[K, V]{narrow: m.parent}.records(t, partition, write)
+	return keyed[K, V]{narrow: m.parent}.each(t, partition, sendTo[V](m.layout, out, write))
 }
 
 // routeTo returns the function that writes a record to its partition of a map output.

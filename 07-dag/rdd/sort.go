@@ -54,11 +54,16 @@ type sortOp[K, V any] struct {
 func (op sortOp[K, V]) Compute(t *dag.Task, partition int, emit func([]Pair[K, V]) error) error {
 	sorter := shuffle.NewSorter(t.Memory)
 	defer sorter.Close()
-	add, sorted := sorter.Add, sorter.Each
+	var err error
+	sorted := sorter.Each
 	if op.descending {
+		var add func(key, value []byte) error
 		add, sorted = reversed(sorter)
+		err = op.in.records(t, partition, add)
+	} else {
+		err = op.in.addTo(sorter, t, partition)
 	}
-	if err := op.in.records(t, partition, add); err != nil {
+	if err != nil {
 		return err
 	}
 	return decodePairs(t, emit, sorted)
@@ -104,7 +109,7 @@ type groupsOp[K comparable, V, U any] struct {
 func (op groupsOp[K, V, U]) Compute(t *dag.Task, partition int, emit func([]Pair[K, U]) error) error {
 	sorter := shuffle.NewSorter(t.Memory)
 	defer sorter.Close()
-	if err := op.in.records(t, partition, sorter.Add); err != nil {
+	if err := op.in.addTo(sorter, t, partition); err != nil {
 		return err
 	}
 	sorted, err := sorter.Sorted()

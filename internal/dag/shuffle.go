@@ -29,7 +29,7 @@ func NewShuffle(sc *Context, spec Spec, reducers int, m Mapper) Shuffle {
 func (s Shuffle) Partitions() int { return s.v.reducers }
 
 // Read hands any reduce partition to each, as blocks of whole chunks, in the order of the map tasks.
-// A block is read-only, and valid until each returns.
+// A block never changes, so each may keep it.
 func (s Shuffle) Read(t *Task, partition int, each func(block []byte) error) error {
 	return t.Fetch(s.v.id, partition, each)
 }

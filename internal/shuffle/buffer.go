@@ -12,6 +12,7 @@ import (
 type buffer struct {
 	pageSize int
 	pages    [][]byte // The last one is being filled.
+	borrowed int      // So many of the first pages are other people's blocks.
 	spare    [][]byte // Empty pages from before the last spill.
 	held     int64    // The capacity of both.
 	entries  []entry
@@ -65,7 +66,7 @@ func (b *buffer) makeRoom(size int) {
 		b.pages, b.spare = append(b.pages, b.spare[last]), b.spare[:last]
 	default: // Pages start small, so that sorting a few records is cheap.
 		size = max(size, min(int(b.held)+1<<10, b.pageSize))
-		b.pages, b.held = append(b.pages, make([]byte, 0, size)), b.held+int64(size)
+		b.pages, b.held = append(b.pages, codec.Uncleared(size)[:0]), b.held+int64(size)
 	}
 }
 
@@ -82,12 +83,12 @@ func (b *buffer) record(e entry) (key, value []byte) {
 
 // reset empties the buffer, and keeps its pages of the usual size.
 func (b *buffer) reset() {
-	for _, page := range b.pages {
+	for _, page := range b.pages[b.borrowed:] {
 		if cap(page) == b.pageSize {
 			b.spare = append(b.spare, page[:0])
 		}
 	}
-	b.pages, b.entries, b.held = nil, b.entries[:0], int64(len(b.spare)*b.pageSize)
+	b.pages, b.borrowed, b.entries, b.held = nil, 0, b.entries[:0], int64(len(b.spare)*b.pageSize)
 }
 
 func (b *buffer) sorted() Cursor {

@@ -22,7 +22,7 @@ func fetchSize(share *memory.Share, from *Sources) int {
 }
 
 // Read hands one partition of every map output to each, block by block, in the order of the map tasks.
-// A block is read-only, and valid until each returns. An output that cannot be had fails the task for good.
+// A block never changes, so each may keep it. An output that cannot be had fails the task for good.
 func (s *Store) Read(t *task.Context, share *memory.Share, from *Sources, partition int, each func(block []byte) error) error {
 	r := reader{store: s, t: t, partition: partition, bytes: fetchSize(share, from)}
 	for outputs := range slices.Chunk(from.Outputs, window) {
@@ -65,7 +65,7 @@ type reader struct {
 	t         *task.Context
 	partition int
 	bytes     int // How much to ask for at once.
-	buffer    []byte
+
 }
 
 // A stream is the outputs that a reader still wants from one worker.
@@ -121,7 +121,7 @@ func (r *reader) localBlock(s *stream) ([]byte, error) {
 	if err != nil || s.taken == len(blocks) {
 		return nil, err
 	}
-	return r.store.budget.Read(&blocks[s.taken], &r.buffer)
+	return r.store.budget.Read(&blocks[s.taken], new([]byte))
 }
 
 // A linkError says that a worker's outputs are out of reach, all of them.
@@ -145,7 +145,7 @@ func (r *reader) remoteBlock(s *stream) (block []byte, err error) {
 	case p.End:
 		return nil, nil
 	case len(block) < p.Size:
-		if block, err = memory.Decompress(block, p.Size, &r.buffer); err != nil {
+		if block, err = memory.Decompress(block, p.Size, new([]byte)); err != nil {
 			return nil, err
 		}
 	}

@@ -60,7 +60,7 @@ func (x *Index) Key(id int32) string {
 func (x *Index) Bytes() int64 {
 	slots := len(x.slots)
 	if x.Len() > slots/3*2 {
-		slots *= 2
+		slots = grown(slots)
 	}
 	return int64(slots*slotSize + cap(x.keys) + cap(x.ends)*8)
 }
@@ -128,9 +128,12 @@ func (x *Index) home(t tag) int {
 	return int((high ^ low) * 0xD6E8FEB86659FD93 >> (x.shift & 63))
 }
 
+// grown returns the size that follows. A small table skips every other one, since moving its keys costs more than memory.
+func grown(slots int) int { return max(2*slots, min(4*slots, 1<<16), 16) }
+
 func (x *Index) grow() {
 	old := x.slots
-	x.slots = make([]slot, max(2*len(old), 16))
+	x.slots = make([]slot, grown(len(old)))
 	x.shift = uint8(64 - bits.TrailingZeros(uint(len(x.slots))))
 	for _, s := range old {
 		if s.next != 0 {
