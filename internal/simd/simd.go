@@ -48,14 +48,30 @@ func (c *Class) Has(b byte) bool { return c.table[b&15] == b }
 
 // Masks returns a mask for every 64 bytes of data, reusing the memory of masks if it is large enough.
 // Bits past the end of data are zero.
-func (c *Class) Masks(data []byte, masks []uint64) []uint64 {
+func (c *Class) Masks(data []byte, masks []uint64) []uint64 { return c.MasksIn(OnlyPass, data, masks) }
+
+// PageSize is the size of the smallest page of memory.
+const PageSize = 4096
+
+// A Pass says what the kernel asks memory for while it works: the bytes from so far ahead, so many for each mask.
+type Pass struct{ ahead, pace int }
+
+// One pass asks for the next page as it goes. Two passes over one page ask for half each, so memory is never idle.
+var (
+	OnlyPass   = Pass{PageSize, Width}
+	FirstPass  = Pass{PageSize, Width / 2}
+	SecondPass = Pass{PageSize + PageSize/2, Width / 2}
+)
+
+// MasksIn is Masks for one of several passes over the same data.
+func (c *Class) MasksIn(pass Pass, data []byte, masks []uint64) []uint64 {
 	whole, n := len(data)/Width, (len(data)+Width-1)/Width
 	if cap(masks) < n {
 		masks = make([]uint64, n)
 	}
 	masks = masks[:n]
 	if whole > 0 {
-		c.classify(data, masks[:whole])
+		c.classify(data, masks[:whole], pass)
 	}
 	if whole < n {
 		masks[whole] = c.Mask(data[whole*Width:])

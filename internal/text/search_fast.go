@@ -25,12 +25,12 @@ func NewSearcher(pattern []byte) *Searcher {
 
 // CountLines returns how many lines of a block contain the pattern.
 func (s *Searcher) CountLines(block []byte) (count int) {
-	const window = 4 << 10 // The three passes over it stay in the first-level cache, while the next is on its way there.
-	var carry uint64       // 1 while the current line has matched.
+	const window = simd.PageSize // The three passes over it stay in the first-level cache, while the next is on its way there.
+	var carry uint64             // 1 while the current line has matched.
 	for reach := len(s.pattern) - 1; len(block) > reach; {
 		n := min(window, len(block)-reach)
-		s.firsts = s.first.Masks(block[:n], s.firsts)
-		s.lasts = s.last.Masks(block[reach:reach+n], s.lasts)
+		s.firsts = s.first.MasksIn(simd.FirstPass, block[:n], s.firsts)
+		s.lasts = s.last.MasksIn(simd.SecondPass, block[reach:reach+n], s.lasts)
 		if s.match(block) || carry != 0 { // For a rare word, most windows need no newlines.
 			s.newlines = simd.Newline.Masks(block[:n], s.newlines)
 			matches := s.firsts[:len(s.newlines)]
