@@ -96,7 +96,7 @@ var (
 	remainder = arithmetic{
 		resultType: remainderType,
 		ints:       func(r *row, x, y int64) error { return r.putLong(x % y) },
-		floats:     math.Mod,
+		floats:     floatMod,
 		decimals:   func(r *row, x, y decimal.Int128) error { return r.putDecimal(decimalRemainder(r, x, y, false)) },
 		divides:    true,
 		fast:       remainderFast,
@@ -110,8 +110,8 @@ var (
 			return r.putLong(x)
 		},
 		floats: func(x, y float64) float64 {
-			if x = math.Mod(x, y); x < 0 {
-				return math.Mod(x+y, y)
+			if x = floatMod(x, y); x < 0 {
+				return floatMod(x+y, y)
 			}
 			return x
 		},

@@ -1,14 +1,15 @@
 package function
 
-import "math"
+import (
+	"math"
+	"sync"
+)
 
 // math.Pow rounds at every step, and so gives 1.9999999999999998 for the cube root of 8. Java's pow is within one
 // rounding. This one gets there by working with twice a double's digits.
 
 // double2 is the number high + low, in which low is less than high's last digit.
 type double2 struct{ high, low float64 }
-
-var ln2 = double2{0x1.62e42fefa39efp-1, math.Ln2 - 0x1.62e42fefa39efp-1}
 
 func (a double2) plus(b double2) double2 {
 	sum := a.high + b.high
@@ -32,71 +33,83 @@ func normalized(high, low float64) double2 {
 }
 
 func power(x, y float64) float64 {
-	if 1e-20 < x && x < 1e20 && x != 1 && math.Abs(y) < 10 && y != 0.5 && y != math.Trunc(y) { // which is surely in range
-		return exponential(naturalLog(x).times(double2{high: y}))
-	}
-	switch rough := math.Pow(x, y); {
+	doublings := math.Abs(float64(int(math.Float64bits(x)>>52)-1023)) + 1 // At most. It is over 1,000 unless x is positive and normal.
+	switch {
+	case y == 2:
+		return x * x
+	case y == 0.5:
+		return math.Pow(x, y)
+	case doublings < 900 && doublings*math.Abs(y) < 900: // which is surely in range
+		return ladder().power(x, y)
 	case math.IsNaN(y) || math.IsInf(y, 0) && math.Abs(x) == 1:
 		return math.NaN()
-	case y == 2 || y == 0.5 || y == 0 || x == 1 || !(1e-280 < math.Abs(rough) && math.Abs(rough) < 1e280):
-		return rough
-	case y == math.Trunc(y) && math.Abs(y) <= 1<<20:
-		return wholePower(x, int(y))
-	case math.Abs(x) != 1:
-		return math.Copysign(exponential(naturalLog(math.Abs(x)).times(double2{high: y})), rough)
-	default:
+	}
+	rough := math.Pow(x, y)
+	if y == 0 || math.Abs(x) == 1 || !(1e-280 < math.Abs(rough) && math.Abs(rough) < 1e280) {
 		return rough
 	}
+	return math.Copysign(ladder().power(math.Abs(x), y), rough)
 }
 
-func wholePower(x float64, n int) float64 {
-	result, square := double2{high: 1}, double2{high: x}
-	for rest := max(n, -n); rest > 0; rest /= 2 {
-		if rest%2 == 1 {
-			result = result.times(square)
-		}
-		square = square.times(square)
-	}
-	if n < 0 {
-		return result.inverse().high
-	}
-	return result.high
+// A rung is a 128th of a doubling. Every number is within half a percent of some power of 2^(1/128), and over so short a
+// way, a few terms of a series give a logarithm or an exponential.
+const (
+	rungs = 128
+
+	// The logarithm of a rung. Its high part is short, so that any count of rungs multiplies it exactly.
+	rungHigh = 0x1.62e42fefp-8
+	rungLow  = math.Ln2/rungs - rungHigh
+)
+
+type rungTables struct {
+	down    [rungs + 1]double2 // 2^(-j/128).
+	nearest [256]uint8         // The rung nearest to 1 + i/256.
 }
 
-// The factors of x, x² and so on in two series: 1/3, 1/5, 1/7 and 1/2!, 1/3!, 1/4!.
-var logTerms, exponentialTerms = func() (odd, factorial [14]float64) {
-	product := 1.0
-	for i := range odd {
-		product *= float64(i + 2)
-		odd[i], factorial[i] = 1/float64(2*i+3), 1/product
+var ladder = sync.OnceValue(func() *rungTables {
+	t := new(rungTables)
+	one, exponent := double2{high: 1}, normalized(-rungHigh, -rungLow)
+	step := one
+	for n := 12.0; n > 0; n-- { // Taylor's series, from its far end.
+		step = one.plus(step.times(exponent).times(double2{high: n}.inverse()))
 	}
-	return odd, factorial
-}()
+	t.down[0], t.down[rungs] = one, double2{high: 0.5}
+	for j := 1; j < rungs; j++ {
+		t.down[j] = t.down[j-1].times(step)
+	}
+	for i := range t.nearest {
+		t.nearest[i] = uint8(math.Round(rungs * math.Log2(1+(float64(i)+0.5)/256)))
+	}
+	return t
+})
 
-// series adds up its terms two at a time, which halves the steps that wait for each other.
-func series(x float64, terms *[14]float64) float64 {
-	sum, square := 0.0, x*x
-	for i := len(terms) - 2; i > 0; i -= 2 {
-		sum = sum*square + (terms[i] + terms[i+1]*x)
-	}
-	return (terms[0] + (terms[1]+sum*x)*x) * x
+// power is for a positive x, and a result that is far from overflow and underflow.
+func (t *rungTables) power(x, y float64) float64 {
+	log := t.log(x)
+	high := float64(log.high * y)
+	return t.exp(double2{high, math.FMA(log.high, y, -high) + log.low*y})
 }
 
-// naturalLog sums ln(m) = 2(s + s³/3 + s⁵/5 + ...), where s = (m-1)/(m+1) and m is x brought near 1 by halving.
-func naturalLog(x float64) double2 {
-	m, halvings := math.Frexp(x)
-	if m < math.Sqrt2/2 {
-		m, halvings = 2*m, halvings-1
-	}
-	s := double2{high: m - 1}.times(double2{high: m}.plus(double2{high: 1}).inverse())
-	tail := series(s.high*s.high, &logTerms)
-	return s.times(normalized(2, 2*tail)).plus(ln2.times(double2{high: float64(halvings)}))
+// log steps down from x to 1 + r, which leaves ln(1 + r) = r - r²/2 + r³/3 - ...
+func (t *rungTables) log(x float64) double2 {
+	m, doublings := math.Frexp(x)
+	m, j := 2*m, int(t.nearest[byte(math.Float64bits(m)>>44)])
+	down, n := t.down[j], float64((doublings-1)*rungs+j)
+	near := float64(m * down.high)
+	r, lost := near-1, math.FMA(m, down.high, -near)+m*down.low
+	square := r * r
+	tail := square * (-1.0/2 + r*(1.0/3) + square*(-1.0/4+r*(1.0/5)+square*(-1.0/6+r*(1.0/7)-square*(1.0/8))))
+	sum := normalized(n*rungHigh, r)
+	return normalized(sum.high, sum.low+n*rungLow+lost*(1-r)+tail)
 }
 
-// exponential sums the Taylor series of what is left of x after whole doublings.
-func exponential(x double2) float64 {
-	doublings := math.Round(x.high / math.Ln2)
-	r := x.plus(ln2.times(double2{high: -doublings}))
-	tail := series(r.high, &exponentialTerms)
-	return math.Ldexp(r.times(normalized(1, tail)).plus(double2{high: 1}).high, int(doublings))
+// exp takes whole rungs off x, which leaves e^r = 1 + r + r²/2! + ...
+func (t *rungTables) exp(x double2) float64 {
+	n := math.RoundToEven(x.high * (rungs / math.Ln2))
+	r := x.high - n*rungHigh + (x.low - n*rungLow)
+	square := r * r
+	rest := r + square*(1.0/2+r*(1.0/6)+square*(1.0/24+r*(1.0/120)+square*(1.0/720)))
+	doublings := int(n)>>7 + 1
+	down := t.down[doublings*rungs-int(n)]
+	return (down.high + (down.low + down.high*rest)) * math.Float64frombits(uint64(1023+doublings)<<52)
 }
