@@ -52,6 +52,10 @@ func (p *plan) decodeColumn(d *Decoder, c column) {
 	case c.n == 0:
 	case p.raw && p.size == c.stride:
 		p.decodeRun(d, c.first, c.n)
+	case p.raw && p.size == 8:
+		for i, in := 0, d.take(8*uint64(c.n)); len(in) >= 8; i, in = i+1, in[8:] {
+			*(*[8]byte)(c.at(i)) = [8]byte(in)
+		}
 	case p.parts != nil:
 		for _, f := range p.parts {
 			f.decodeColumn(d, c.field(f))
@@ -111,11 +115,15 @@ func (p *plan) decodeSpans(d *Decoder, c column) {
 // nothing is what empty slices point to.
 var nothing uint64
 
-// lengths reads n lengths, with -1 for nil. None is more than the input's.
+// lengths reads n lengths, with -1 for nil. A long one is checked against the input, so that no sum of them overflows.
 func (d *Decoder) lengths(n int) []int {
 	d.spans = slices.Grow(d.spans[:0], n)[:n]
 	in, lengths := d.Bytes, d.spans
 	for i := range lengths {
+		if len(in) > 0 && in[0] < 0x80 {
+			lengths[i], in = int(in[0])-1, in[1:]
+			continue
+		}
 		stored, width := binary.Uvarint(in)
 		if width <= 0 || stored > uint64(len(in)) {
 			d.Fail(errDamaged)

@@ -117,15 +117,10 @@ func (o *outcome) add(e entrant, c cost) {
 }
 
 // best returns an entrant's least time and greatest memory over a few runs, and its last answer.
-// A peer that has started afresh needs a second run to be warm.
 func (b *bench) best(ctx context.Context, e entrant, afresh bool) (best cost, got answer, err error) {
-	enough, least := time.Second, 1
-	if afresh {
-		enough, least = 3*time.Second, 2
-	}
 	out := filepath.Join(b.scratch, "out")
 	var spent time.Duration
-	for run := 0; run < b.runs && (run < least || spent < enough); run++ {
+	for run := 0; run < b.runs && wantsMore(run, spent, afresh); run++ {
 		if err := os.RemoveAll(out); err != nil {
 			return best, nil, err
 		}
@@ -145,6 +140,15 @@ func (b *bench) best(ctx context.Context, e entrant, afresh bool) (best cost, go
 		got, err = e.answer(ctx, out)
 	}
 	return best, got, err
+}
+
+// wantsMore reports whether another run is worth its time. A peer that has started afresh needs a few to be warm,
+// and any short first run may be mostly warming up.
+func wantsMore(runs int, spent time.Duration, afresh bool) bool {
+	if afresh {
+		return runs < 3 || spent < 3*time.Second
+	}
+	return spent < time.Second || runs < 3 && spent < 4*time.Second
 }
 
 // process runs a program in the folder for its answer, and times it from its start to its exit.

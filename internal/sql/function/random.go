@@ -2,7 +2,7 @@ package function
 
 import (
 	"encoding/binary"
-	"fmt"
+	"encoding/hex"
 	"math"
 	"math/rand/v2"
 
@@ -111,7 +111,14 @@ func randomUUID(site *expr.Site) rowFunc {
 	random := source(site)
 	return func(r *row) error {
 		high, low := random.Uint64()&^0xf000|0x4000, random.Uint64()>>2|1<<63 // version 4, variant 1
-		return r.putData(fmt.Appendf(r.out.Data, "%08x-%04x-%04x-%04x-%012x", high>>32, uint16(high>>16), uint16(high), low>>48, low<<16>>16))
+		var id [16]byte
+		binary.BigEndian.PutUint64(id[:], high)
+		binary.BigEndian.PutUint64(id[8:], low)
+		text := hex.AppendEncode(r.out.Data, id[:4])
+		for _, group := range [...][]byte{id[4:6], id[6:8], id[8:10], id[10:]} {
+			text = hex.AppendEncode(append(text, '-'), group)
+		}
+		return r.putData(text)
 	}
 }
 

@@ -1,2 +1,2 @@
 -- a regular expression as a filter
-SELECT country, count(*) AS n FROM users_parquet WHERE name RLIKE '[A-F]{3}[0-9]+$' GROUP BY country ORDER BY country;
+SELECT country, count(*) AS n FROM users_parquet WHERE name RLIKE '[A-Fa-f]{3}[0-9l-n]+$' GROUP BY country ORDER BY country;
