@@ -52,8 +52,7 @@ type Peer struct {
 	end      context.CancelCauseFunc
 	heard    atomic.Bool
 	running  sync.WaitGroup // The goroutines that read, ping and handle calls.
-
-	sending sync.Mutex
+	out      *sender
 
 	mu      sync.Mutex
 	lastID  uint64                        // The dialing side's ids are odd, the other's even.
@@ -76,6 +75,7 @@ func newPeer(conn *wire.Conn, socket io.Closer, timeout time.Duration, firstID u
 		waiting: map[uint64]chan<- answer{}, serving: map[uint64]context.CancelFunc{}}
 	p.ctx, p.end = context.WithCancelCause(context.Background())
 	conn.Timeout = timeout
+	p.out = newSender(conn)
 	return p
 }
 
@@ -135,9 +135,7 @@ func (p *Peer) send(kind wire.Kind, id uint64, body []byte) {
 	for ; len(body) > most; body = body[most:] {
 		p.send(kindPart, id, body[:most])
 	}
-	p.sending.Lock()
-	defer p.sending.Unlock()
-	if err := p.conn.Send(kind, binary.BigEndian.AppendUint64(nil, id), body); err != nil {
+	if err := p.out.send(kind, binary.BigEndian.AppendUint64(nil, id), body); err != nil {
 		p.fail(err)
 	}
 }

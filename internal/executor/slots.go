@@ -9,7 +9,7 @@ import (
 
 const (
 	// Backlog is how many attempts may wait for each slot of an executor that is behind a connection.
-	Backlog = 7
+	Backlog = 15
 
 	// An attempt that waits this long is behind one that is not quick after all, and had better run elsewhere.
 	longestWait = 20 * time.Millisecond
