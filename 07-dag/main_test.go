@@ -74,6 +74,7 @@ func TestMistakes(t *testing.T) {
 	testkit.Run(t, "wordcount", "nowhere.txt", out, "--master", "local-cluster[2]").Fails(1, "nowhere.txt: no such file")
 	testkit.Run(t, "pagerank", testkit.File(t, "e.txt", "1 2\n\n3\n")).Fails(1, "e.txt, line 3: want two page numbers")
 	testkit.Run(t, "kmeans", testkit.File(t, "p.txt", "1 2\n3\n"), "2").Fails(1, "p.txt, line 2: the point has 1 numbers")
+	testkit.Run(t, "kmeans", testkit.File(t, "p.txt", "1 2\n3 NaN\n"), "2").Fails(1, `p.txt, line 2: "NaN" is not a number`)
 	testkit.Run(t, "tasks", "many").Fails(2, "N must be a whole number")
 	testkit.Run(t, "tasks", "1", "--master", "yarn").Fails(2, "the master is local")
 	testkit.Run(t, "tasks", "1", "--master", "local[0]").Fails(2, "whole number")

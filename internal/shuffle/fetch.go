@@ -16,9 +16,9 @@ import (
 // window is how many map outputs a reader asks for at once, and so bounds the workers whose answers it holds.
 const window = 32
 
-// fetchSize returns how much to ask of one worker at once, so that the answers of all take an eighth of the share.
+// fetchSize returns how much to ask of one worker at once, so that two answers from each take an eighth of the share.
 func fetchSize(share *memory.Share, from *Sources) int {
-	return int(min(share.Limit()/8/int64(min(len(from.Places)+1, window)), 1<<20-memory.BlockSize)) + 1
+	return int(min(share.Limit()/16/int64(min(len(from.Places)+1, window)), 1<<20-memory.BlockSize)) + 1
 }
 
 // Read hands one partition of every map output to each, block by block, in the order of the map tasks.
@@ -72,8 +72,9 @@ type reader struct {
 type stream struct {
 	place    Place
 	attempts []int64
-	taken    int     // The blocks of the first attempt that have been read.
-	pieces   []piece // Fetched and not yet read.
+	taken    int           // The blocks of the first attempt that have been read.
+	pieces   []piece       // Fetched and not yet read.
+	coming   <-chan answer // The pieces after those, if they have been asked for.
 }
 
 // readOutput reads the first output of a stream.
@@ -130,11 +131,7 @@ type linkError struct{ error }
 // remoteBlock is localBlock for an output on another worker. It asks for many pieces at once, and checks each.
 func (r *reader) remoteBlock(s *stream) (block []byte, err error) {
 	for len(s.pieces) == 0 {
-		peer, err := r.store.link(s.place).connect(r.t, r.store)
-		if err == nil {
-			s.pieces, err = fetchMethod.Call(r.t, peer, fetchRequest{s.place.Token, r.name, r.partition, s.attempts, s.taken, r.bytes, !peer.Nearby()})
-		}
-		if err != nil {
+		if err := r.refill(s); err != nil {
 			return nil, linkError{err}
 		}
 	}
