@@ -23,11 +23,24 @@ type gate struct {
 
 // Run runs an attempt as soon as a slot is free, or else declines it.
 func (g *gate) Run(ctx context.Context, a Assignment) (Outcome, error) {
+	if !g.enter() {
+		return Outcome{Err: &task.Error{Message: "no slot has come free", Class: task.Declined}}, nil
+	}
+	defer func() { <-g.taken }()
+	return g.Executor.Run(ctx, a)
+}
+
+// enter takes a slot. One that is free is never refused, however late this goroutine is to look.
+func (g *gate) enter() bool {
 	select {
 	case g.taken <- struct{}{}:
-		defer func() { <-g.taken }()
-		return g.Executor.Run(ctx, a)
+		return true
+	default:
+	}
+	select {
+	case g.taken <- struct{}{}:
+		return true
 	case <-time.After(longestWait):
-		return Outcome{Err: &task.Error{Message: "no slot has come free", Class: task.Declined}}, nil
+		return false
 	}
 }

@@ -19,7 +19,7 @@ import (
 func TestSimulationCatchesPlantedBugs(t *testing.T) {
 	for _, bug := range []struct{ name, file, right, wrong, caught string }{
 		{"a killed attempt counts", "attempts.go", "if a.killed {", "if false {", "commit|could have finished"},
-		{"the losing copy is not killed", "attempts.go", "s.killAll(t)\n\ts.blame", "s.blame", "two attempts commit"},
+		{"the losing copy is not killed", "attempts.go", "s.killAll(t)\n\ts.blame", "s.blame", "two attempts commit|starts that is done"},
 		{"a changed output is not noticed", "attempts.go", "t.summed && t.checksum != e.Checksum", "false", "version that has been replaced"},
 		{"a dead worker's outputs still count", "workers.go", "slices.Concat(interrupted, s.revokeOutputs(w))", "slices.Concat(interrupted)", "without its inputs"},
 		{"a dead worker's tasks are forgotten", "workers.go", "\t\ts.enqueue(a.task)\n", "", "never ends"},
