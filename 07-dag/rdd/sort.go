@@ -54,19 +54,17 @@ type sortOp[K, V any] struct {
 func (op sortOp[K, V]) Compute(t *dag.Task, partition int, emit func([]Pair[K, V]) error) error {
 	sorter := shuffle.NewSorter(t.Memory)
 	defer sorter.Close()
-	var err error
-	sorted := sorter.Each
 	if op.descending {
-		var add func(key, value []byte) error
-		add, sorted = reversed(sorter)
-		err = op.in.records(t, partition, add)
-	} else {
-		err = op.in.addTo(sorter, t, partition)
+		add, sorted := reversed(sorter)
+		if err := op.in.records(t, partition, add); err != nil {
+			return err
+		}
+		return decodePairs(t, emit, sorted)
 	}
-	if err != nil {
+	if err := op.in.addTo(sorter, t, partition); err != nil {
 		return err
 	}
-	return decodePairs(t, emit, sorted)
+	return decodePairs(t, emit, sorter.Each)
 }
 
 // reversed makes a sorter sort downwards, by flipping every bit of its keys. Each is first given an end mark,

@@ -47,7 +47,6 @@ func arrayPlan(p, element *plan, n int) {
 }
 
 func (b *planner) structPlan(p *plan, t reflect.Type) {
-
 	var parts []part
 	var rawBytes uintptr
 	flat := len(fields(t)) == t.NumField()

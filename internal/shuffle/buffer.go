@@ -12,9 +12,9 @@ import (
 type buffer struct {
 	pageSize int
 	pages    [][]byte // The last one is being filled.
-	borrowed int      // So many of the first pages are other people's blocks.
 	spare    [][]byte // Empty pages from before the last spill.
 	held     int64    // The capacity of both.
+	borrowed int      // So many of the first pages are other people's blocks.
 	entries  []entry
 	scratch  []entry // For the radix sort.
 }

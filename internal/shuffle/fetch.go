@@ -65,7 +65,6 @@ type reader struct {
 	t         *task.Context
 	partition int
 	bytes     int // How much to ask for at once.
-
 }
 
 // A stream is the outputs that a reader still wants from one worker.

@@ -4,6 +4,8 @@ import (
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/kindling/kindling/internal/simd"
 )
 
 // findAtHome makes each key's tag, and sets the id of each short key that sits in its home slot, as most do.
@@ -46,7 +48,6 @@ var inlineMasks = func() (masks [maxInline + 1]tag) {
 //go:nocheckptr
 //go:norace
 func makeTags(keys []string, tags *[stride]tag) {
-	const pageSize = 4096
 	for i, key := range keys {
 		if len(key) > maxInline {
 			tags[i%stride] = tag{xxh3.HashString(key), longMark}
@@ -54,7 +55,7 @@ func makeTags(keys []string, tags *[stride]tag) {
 		}
 		start := unsafe.Pointer(unsafe.StringData(key))
 		var padded [12]byte
-		if len(key) == 0 || uintptr(start)%pageSize > pageSize-12 {
+		if len(key) == 0 || uintptr(start)%simd.PageSize > simd.PageSize-12 {
 			copy(padded[:], key)
 			start = unsafe.Pointer(&padded)
 		}
