@@ -40,7 +40,7 @@ type Context struct {
 	failure  error
 	open     []*outputFile
 	position position
-	yielded  atomic.Int64 // When it last let other goroutines run.
+	yielded  atomic.Int64 // When it began, or last let other goroutines run.
 }
 
 // EngineCounter starts the name of each counter that is the engine's, not a job's.
@@ -65,6 +65,7 @@ func (t *Context) Failure() error { return t.failure }
 
 // Run runs the attempt's work, and turns however that fails into an Error.
 func (t *Context) Run(work func() error) *Error {
+	t.yielded.Store(clock())
 	done := make(chan error)
 	go func() { // A goroutine of its own, since user code may end it.
 		err := errors.New("the task called runtime.Goexit")
