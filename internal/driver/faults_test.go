@@ -34,6 +34,7 @@ type rig struct {
 	*testing.T
 	maps, reducers, numbers int
 	memory                  int64
+	policy                  scheduler.Policy
 	mapper                  func(t *executor.Task) (shift int)
 	reducer                 func(t *executor.Task, fetch func() error) error
 	worker                  func(i int, s *executor.Server)
@@ -43,7 +44,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T) *rig {
-	return &rig{T: t, maps: 6, reducers: 4, numbers: 500, memory: 64 << 20}
+	return &rig{T: t, maps: 6, reducers: 4, numbers: 500, memory: 64 << 20, policy: scheduler.DefaultPolicy(time.Minute)}
 }
 
 func (*rig) Forget(int)                         {}
@@ -90,7 +91,7 @@ func (r *rig) run(workers int) (result string, err error) {
 		serving.Go(func() { server.Serve(ctx, listener) })
 	}
 
-	d := New(Config{Policy: scheduler.DefaultPolicy(time.Minute), Budget: memory.NewBudget(1<<30, 1), Observe: func(_ View, c scheduler.Command) {
+	d := New(Config{Policy: r.policy, Budget: memory.NewBudget(1<<30, 1), Observe: func(_ View, c scheduler.Command) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.commands = append(r.commands, c)
@@ -251,7 +252,7 @@ func TestFaultThereAreAThousandByAThousandPartitions(t *testing.T) {
 
 func TestTasksThatWaitBehindASlowOneGoElsewhere(t *testing.T) {
 	r := newRig(t)
-	r.maps, r.numbers = 600, 1
+	r.maps, r.numbers, r.policy.Speculate = 600, 1, false // Copies would rescue them too.
 	var started, running, most atomic.Int64
 	allStarted := make(chan struct{})
 	r.mapper = func(t *executor.Task) int {

@@ -12,8 +12,9 @@ type judge struct {
 	committed map[StageID][]*execution
 	jobs      map[JobID]StageID
 	free      map[WorkerID]int // The slots of each worker that has not been dropped.
+	backlog   map[WorkerID]int // How many of those are places to wait.
 	draining  []WorkerID
-	holding   map[AttemptID]WorkerID
+	holding   map[AttemptID]Run
 	mayCommit map[AttemptID]bool // It has been launched, and neither killed nor failed.
 	current   Event
 
@@ -23,7 +24,7 @@ type judge struct {
 
 func newJudge() *judge {
 	return &judge{stages: map[StageID]Define{}, committed: map[StageID][]*execution{}, jobs: map[JobID]StageID{},
-		free: map[WorkerID]int{}, holding: map[AttemptID]WorkerID{}, mayCommit: map[AttemptID]bool{}}
+		free: map[WorkerID]int{}, backlog: map[WorkerID]int{}, holding: map[AttemptID]Run{}, mayCommit: map[AttemptID]bool{}}
 }
 
 func (j *judge) check(ok bool, rule string, about Command) {
@@ -39,7 +40,7 @@ func (j *judge) event(event Event) {
 	case Submit:
 		j.jobs[e.Job] = e.Stage
 	case Join:
-		j.free[e.Worker] = e.Slots + e.Backlog
+		j.free[e.Worker], j.backlog[e.Worker] = e.Slots+e.Backlog, e.Backlog
 	case Drain:
 		j.draining = append(j.draining, e.Worker)
 	case Succeeded:
@@ -50,8 +51,8 @@ func (j *judge) event(event Event) {
 }
 
 func (j *judge) vacate(id AttemptID) {
-	if worker, ok := j.holding[id]; ok && j.alive(worker) {
-		j.free[worker]++
+	if run, ok := j.holding[id]; ok && j.alive(run.Worker) {
+		j.free[run.Worker]++
 	}
 	delete(j.holding, id)
 }
@@ -59,6 +60,16 @@ func (j *judge) vacate(id AttemptID) {
 func (j *judge) alive(id WorkerID) bool {
 	_, ok := j.free[id]
 	return ok
+}
+
+// mayQueue reports whether all that a worker holds is of long stages, so that more may wait there.
+func (j *judge) mayQueue(id WorkerID) bool {
+	for _, run := range j.holding {
+		if run.Worker == id && j.stages[run.Stage].Tasks < longStage {
+			return false
+		}
+	}
+	return j.free[id] > 0
 }
 
 func (j *judge) inputs(stage StageID) (inputs []*execution) {
@@ -71,7 +82,7 @@ func (j *judge) inputs(stage StageID) (inputs []*execution) {
 func (j *judge) command(command Command, executions map[AttemptID]*execution) {
 	switch c := command.(type) {
 	case Launch:
-		j.check(j.free[c.Worker] > 0, "a task starts where no slot is free", c)
+		j.check(j.free[c.Worker] > j.backlog[c.Worker] || j.mayQueue(c.Worker), "a task starts where no slot is free", c)
 		j.check(j.committed[c.Stage][c.Task] == nil, "a task starts that is done", c)
 		j.check(!slices.Contains(j.draining, c.Worker), "a task starts on a draining worker", c)
 		j.check(len(j.jobs) > 0, "a task starts that no job needs", c)
@@ -79,7 +90,7 @@ func (j *judge) command(command Command, executions map[AttemptID]*execution) {
 			j.check(input != nil && j.alive(input.Worker), "a task starts without its inputs", c)
 		}
 		j.free[c.Worker]--
-		j.holding[c.Attempt], j.mayCommit[c.Attempt] = c.Worker, true
+		j.holding[c.Attempt], j.mayCommit[c.Attempt] = c.Run, true
 	case Kill:
 		delete(j.mayCommit, c.Attempt)
 	case Commit:

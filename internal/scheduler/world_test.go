@@ -194,7 +194,7 @@ func (w *world) launch(run Run) {
 	if run.Stage == w.quick && w.IntN(100) > 0 {
 		took /= 500
 	}
-	if w.judge.free[run.Worker] < w.scheduler.workers[run.Worker].Backlog && w.IntN(4) == 0 {
+	if w.judge.free[run.Worker] < w.judge.backlog[run.Worker] && w.IntN(4) == 0 {
 		w.after(20*time.Millisecond, func() { w.report(x, Failed{x.Attempt, declined}) })
 		return
 	}
