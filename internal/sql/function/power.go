@@ -97,10 +97,11 @@ func (t *rungTables) log(x float64) double2 {
 	down, n := t.down[j], float64((doublings-1)*rungs+j)
 	near := float64(m * down.high)
 	r, lost := near-1, math.FMA(m, down.high, -near)+m*down.low
-	square := r * r
-	tail := square * (-1.0/2 + r*(1.0/3) + square*(-1.0/4+r*(1.0/5)+square*(-1.0/6+r*(1.0/7)-square*(1.0/8))))
-	sum := normalized(n*rungHigh, r)
-	return normalized(sum.high, sum.low+n*rungLow+lost*(1-r)+tail)
+	square := float64(r * r)
+	tail := square * r * (1.0/3 - r*(1.0/4) + square*(1.0/5-r*(1.0/6)+square*(1.0/7-r*(1.0/8)+square*(1.0/9))))
+	first := normalized(n*rungHigh, r)
+	second := normalized(first.high, -square/2) // A large exponent would magnify even this term's rounding.
+	return normalized(second.high, first.low+second.low+n*rungLow+lost*(1-r+square)-math.FMA(r, r, -square)/2+tail)
 }
 
 // exp takes whole rungs off x, which leaves e^r = 1 + r + r²/2! + ...

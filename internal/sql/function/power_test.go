@@ -20,23 +20,15 @@ func TestFractionalPowersAreWithinOneRounding(t *testing.T) {
 		if i%100 == 0 {
 			x, p = 1e-310*random.Float64(), 2*random.IntN(25)+1
 		}
-		root, exact := big.NewFloat(x).SetPrec(200), big.NewFloat(1).SetPrec(200)
+		root := big.NewFloat(x).SetPrec(200)
 		for range 6 {
 			root.Sqrt(root)
 		}
-		for rest := p; rest > 0; rest /= 2 {
-			if rest%2 == 1 {
-				exact.Mul(exact, root)
-			}
-			root.Mul(root, root)
-		}
-		y := float64(p) / 64
+		y, exact := float64(p)/64, exactPower(root, p)
 		if i%3 == 0 {
 			y, exact = -y, exact.Quo(big.NewFloat(1), exact)
 		}
-		got := power(x, y)
-		off, _ := exact.Sub(exact, big.NewFloat(got)).Float64()
-		require.Less(t, math.Abs(off)/(math.Nextafter(got, math.Inf(1))-got), 0.52, "pow(%v, %v)", x, y)
+		require.Less(t, placesOff(power(x, y), exact), 0.52, "pow(%v, %v)", x, y)
 	}
 }
 
@@ -54,4 +46,31 @@ func TestPowersOfTenEqualTheirLiterals(t *testing.T) {
 			assert.Equal(t, literal, power(10, float64(n)), "10 to the %d", n)
 		}
 	}
+}
+
+// An error in the logarithm grows with the exponent, which is largest for a base near 1.
+func TestLargePowersAreWithinOneRounding(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := range 5000 {
+		most := []int{1e2, 1e3, 1e4, 1e5, 1e6}[i%5]
+		x, n := math.Exp((2*random.Float64()-1)*600/float64(most)), 1+random.IntN(most)
+		require.Less(t, placesOff(power(x, float64(n)), exactPower(big.NewFloat(x).SetPrec(200), n)), 0.52, "pow(%v, %v)", x, n)
+	}
+}
+
+func exactPower(x *big.Float, n int) *big.Float {
+	product := big.NewFloat(1).SetPrec(x.Prec())
+	for ; n > 0; n /= 2 {
+		if n%2 == 1 {
+			product.Mul(product, x)
+		}
+		x.Mul(x, x)
+	}
+	return product
+}
+
+// placesOff returns the error of got in units of its last place.
+func placesOff(got float64, exact *big.Float) float64 {
+	off, _ := exact.Sub(exact, big.NewFloat(got)).Float64()
+	return math.Abs(off) / (math.Nextafter(got, math.Inf(1)) - got)
 }
